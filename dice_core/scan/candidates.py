@@ -25,11 +25,22 @@ Kind = Literal[
 NEED_A_TAP = ("offered", "mentioned")
 _KINDS: dict[Verdict, Kind] = {"roll": "narrated", "offer": "offered", "silence": "mentioned"}
 
-# Most chat has none of these, and is dropped after this one search.
+# Most chat has none of these, and is dropped after this one search. A pattern that starts with a set of
+# characters is searched for several times as fast, so each form looks back at the one that it starts with.
 _WORTH_READING = re.compile(
-    r"[dDzZｄＤｚＺ]\s*+[\d{%(｛％（]|[\d)]\s*+[dDｄＤ]|[@$＠＄]\w|\w[(（]|\[\["
-    # In quotes, a sum, a near miss, a shorthand or a call with a space in it may be meant too.
-    rf"|[{quotes.MARKS}](?:[^\w{quotes.MARKS}]|_)*+(?:\d|[dDzZｄＤ](?![^\W_])|\w++\s*+\(|(?i:s[wr]\d|dnds))"
+    rf"""
+    [dDzZｄＤｚＺ\d)@$＠＄(（\[{quotes.MARKS}]
+    (?: (?<=[dDzZｄＤｚＺ]) \s*+ [\d{{%(｛％（]
+      | (?<=[\d)]) \s*+ [dDｄＤ]
+      | (?<=[@$＠＄]) \w
+      | (?<=\w[(（])
+      | (?<=\[) \[
+      # In quotes, a sum, a near miss, a shorthand or a call with a space in it may be meant too.
+      | (?<=[{quotes.MARKS}]) (?:[^\w{quotes.MARKS}]|_)*+
+        (?: \d | [dDzZｄＤ](?![^\W_]) | \w++\s*+\( | (?i:s[wr]\d|dnds) )
+    )
+    """,
+    re.VERBOSE,
 )
 # This is far more than the rolls that a message may have, so a flood is refused before any roll is missed.
 _MOST_OF_A_KIND = 100
@@ -64,7 +75,8 @@ def find_dice(message: str) -> list[Candidate]:
     if not _WORTH_READING.search(message):
         return []
     text, spoilers = readable(message)
-    found = _alone(text, labels=not is_list(message)) or _within(text)
+    alone = not _QUOTING.search(text.plain) and _alone(text, labels=not is_list(message))
+    found = alone or _within(text)
     if not spoilers:
         return [candidate for _, _, candidate in found]
     hidden = _marked(len(text.plain), spoilers)
@@ -89,17 +101,17 @@ def _marked(length: int, stretches: list[range]) -> bytearray:
     return marks
 
 
-def _tidy(text: Text) -> Text:
-    """The text without the spaces around it and the punctuation after it."""
-    plain = text.plain
-    return text.cut(len(plain) - len(plain.lstrip()), len(plain.rstrip(_PUNCTUATION).rstrip()))
+def _tidy(text: Text, start: int, end: int) -> Text:
+    """A part of the text, without the spaces around it and the punctuation after it."""
+    part = text.plain[start:end]
+    return text.cut(end - len(part.lstrip()), start + len(part.rstrip(_PUNCTUATION).rstrip()))
 
 
 def _alone(text: Text, labels: bool) -> list[_Placed]:
     """The rolls of a message that is nothing but rolls, one a line."""
     found, at = [], 0
     for line in text.plain.split("\n"):
-        roll = _tidy(text.cut(at, at + len(line)))
+        roll = _tidy(text, at, at + len(line))
         if roll.plain:
             if not (candidate := _whole_line(roll, labels)):
                 return []
@@ -113,7 +125,7 @@ def _alone(text: Text, labels: bool) -> list[_Placed]:
 def _whole_line(line: Text, labels: bool) -> Candidate | None:
     lead = _ANNOUNCEMENT.match(line.plain)
     typed, plain = line.cut(lead.end(), len(line.plain)) if lead else line
-    if plain.startswith("[") or _QUOTING.search(plain):
+    if plain.startswith("["):
         return None
     setting: Setting = "announced" if lead else "bare"
     if not (is_roll_with_words(plain, setting) if labels else shape.could_be_a_roll(plain)):
@@ -131,9 +143,12 @@ def _within(text: Text) -> list[_Placed]:
     quoted = list(islice(_quoted(text), _MOST_OF_A_KIND))
     if len(quoted) == _MOST_OF_A_KIND:
         return quoted
-    edges = [0, *(edge for start, end, _ in quoted for edge in (start, end)), len(text.plain)]
-    unquoted = (text.plain[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return sorted([*quoted, *_narrated(text, quoted)]) if any(map(may_hold_dice, unquoted)) else quoted
+    unquoted, at = "", 0
+    for start, end, _ in quoted:
+        unquoted, at = f"{unquoted}{text.plain[at:start]} ", end
+    return (
+        sorted([*quoted, *_narrated(text, quoted)]) if may_hold_dice(unquoted + text.plain[at:]) else quoted
+    )
 
 
 def _narrated(text: Text, quoted: list[_Placed]) -> Iterator[_Placed]:
@@ -153,12 +168,14 @@ def _calls_a_game(text: str) -> bool:
 
 def _quoted(message: Text) -> Iterator[_Placed]:
     text = message.plain
-    pairs = [(start, end + 1, message.cut(start + 1, end)) for start, end in quotes.neighbouring_pairs(text)]
-    pairs += [(*pair.span(), message.cut(*pair.span(1))) for pair in quotes.SQUARE_PAIR.finditer(text)]
+    # Each pair of marks, with the marks' width: one for quotes, and two for square brackets.
+    pairs = [(start, end + 1, 1) for start, end in quotes.neighbouring_pairs(text)]
+    if "[[" in text:
+        pairs = sorted(pairs + [(*pair.span(), 2) for pair in quotes.SQUARE_PAIR.finditer(text)])
     whole = len(text) - len(text.lstrip()), len(text.rstrip(_PUNCTUATION))
     free_from = 0
-    for start, end, inside in sorted(pairs):
-        typed, roll = _tidy(inside)
+    for start, end, width in pairs:
+        typed, roll = _tidy(message, start + width, end - width)
         if start < free_from or not roll:
             continue
         alone = (start, end) == whole

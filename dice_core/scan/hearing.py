@@ -21,7 +21,7 @@ Narration = Literal["ignore", "offer", "roll"]
 _TAGGED = re.compile(
     r"[^\W\d]\w{0,15}+ ?[:;>|=\\]{1,2} ?(?P<prefixed>.+)"
     r"|[\[{<]{1,2}(?P<bracketed>.+?)[\]}>]{1,2}"
-    r"|(?P<suffixed>.+?) ?(?:-{1,2}|~)[^\W\d]{1,16}"
+    r"|(?=[^-~]*+[-~])(?P<suffixed>.+?) ?(?:-{1,2}|~)[^\W\d]{1,16}"
 )
 _LONGEST_TAGGED = 200
 _WRAPPED = re.compile(rf"[`{quotes.MARKS}]++([^`{quotes.MARKS}]++)[`{quotes.MARKS}]++")
@@ -50,7 +50,9 @@ def hear(
     for a player, "roll" for a narrator, and "offer" for a GM who gets offers in place of narration rolls.
     """
     rolls = judge_now(candidates, gm, narration == "roll", macros, games, limits)
-    kinds = {"ignore": (), "offer": ("offered", "narrated"), "roll": ("offered",)}[narration]
+    if narration == "ignore":
+        return Hearing(rolls, False)
+    kinds = ("offered", "narrated") if narration == "offer" else ("offered",)
     offers = [candidate for candidate in candidates if candidate.kind in kinds]
     # A message with rolls has had its share of parsing, so its offers are taken on trust.
     return Hearing(rolls, bool(offers and (rolls or judge_all(offers, True, macros, games, limits))))

@@ -101,9 +101,11 @@ def judge_all(
                 waiting += reversed(_as_narration(candidate))
         else:
             if _wanted(candidate, planned):
-                called = {line.node.game for line in planned.lines if isinstance(line.node, GameCall)}
-                steps += planned.steps + sum(game.reading_steps for game in called - read)
-                read |= called
+                steps += planned.steps
+                for line in planned.lines:
+                    if isinstance(line.node, GameCall) and line.node.game not in read:
+                        read.add(line.node.game)
+                        steps += line.node.game.reading_steps
                 found.append(Found(candidate, planned))
             else:
                 steps += _WASTE * (planned.steps + _CANDIDATE_STEPS)

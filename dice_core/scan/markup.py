@@ -8,6 +8,8 @@ from dice_core.syntax.typed import normalise
 # This character replaces code, links and the like, so that dice beside them don't seem to be sent alone.
 UNREAD = "\ufffc"
 
+# Every kind of markup below holds one of these, and most messages hold none.
+_ANY_MARKUP = re.compile(r"[-\\`<>\[:~!/*_|#•]|[wW]\.")
 _UNREAD = re.compile(
     r"""
       \\[`*_|~]                             # an escaped mark, which is kept
@@ -56,6 +58,8 @@ def readable(message: str) -> tuple[Text, list[range]]:
     """The message without its markup, and the stretches of that text which were spoilers."""
     if _COMMAND.match(message):
         return Text("", ""), []
+    if not _ANY_MARKUP.search(message):
+        return Text.of(message), []
     text = _UNREAD.sub(lambda found: found[0] if found[0][0] == "\\" else UNREAD, message)
     text = _LINE_MARK.sub("", text)
     if "*" in text or "_" in text:

@@ -24,6 +24,7 @@ _NOTATION_WORD = re.compile(
 )
 _PROSE_MARK = re.compile(r"[?:'’\ufffc\"“”]")
 _DIE = re.compile(r"[dz]\s*+[0-9{(%]|[0-9)]\s*+d\s*+[fc]", _FLAGS)
+_DICE_AND_NUMBERS = re.compile(r"[0-9]*+d[0-9]++(?: ?[-+] ?(?:[0-9]*+d)?[0-9]++)*+")
 _OWN_DIE = re.compile(rf"(?<![^\W\d])(?:{_DIE.pattern})", _FLAGS)
 _MACRO = r"[@$＠＄](?!(?:everyone|here)\b)[^\W\d]"
 _NAME = re.compile(rf"{_MACRO}|(?<!\w){NAME}\s*+[(（]")
@@ -47,6 +48,8 @@ _SUM = re.compile(r"[-−–+(\s]*+\d[-−–+*×/÷\\%()\s\d]*+")
 
 def could_be_a_roll(text: str) -> bool:
     """Whether the text holds a die, a macro or a call, and no prose."""
+    if _DICE_AND_NUMBERS.fullmatch(text):  # as most rolls are
+        return True
     if not (_DIE.search(text) or _PLAIN_NAME.search(text)) or _LOOKALIKE.match(text):
         return False
     bare = _FREE_WORDS.sub(" 0", text)

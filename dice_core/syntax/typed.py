@@ -12,11 +12,12 @@ _PLAIN: dict[int, int | str] = {
     **dict.fromkeys(map(ord, "\u00a0\u200e\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"), " "),
     **dict.fromkeys(range(0x2000, 0x200C), " "),
 }
+_NOT_PLAIN = re.compile(rf"[\\{''.join(map(chr, _PLAIN))}]")
 _LABEL = re.compile(r"(\[[^\[\]]*\])")
 
 
 def normalise(text: str) -> str:
-    if text.isascii() and "\\" not in text:
+    if not _NOT_PLAIN.search(text):
         return text
     parts = _LABEL.split(text)
     # Labels, at the odd indices, stay as written.
