@@ -10,10 +10,12 @@ import re
 import time
 from collections import deque
 from types import SimpleNamespace
-from typing import NamedTuple
 
 import aiohttp
+import msgspec
 
+from bot.discord_app.recent import Recent
+from bot.discord_app.time_limits import TimeLimits
 from bot.hosting.config import DISCORD_GLOBAL_RATE
 from bot.hosting.logs import log
 
@@ -29,6 +31,8 @@ BAN_SECONDS = 600
 # discord.py dials again at once when a connection is closed, however often that happens.
 DIALS_A_SHARD, DIAL_SECONDS = 3, 5
 LOGIN_GAP_SECONDS = 5
+# Discord counts a channel's messages for a few seconds, in which far fewer channels than this can be used.
+REMEMBERED_ALLOWANCES = 1_000
 
 _SEND = re.compile(r"/channels/(\d+)/messages$")
 _ANSWERS_AN_INTERACTION = re.compile(r"/(?:interactions|webhooks)/")
@@ -64,7 +68,7 @@ class Window:
         return self._passed[0] - opened if len(self._passed) >= self.most else 0
 
 
-class _Allowance(NamedTuple):
+class _Allowance(msgspec.Struct):
     """How many more messages a channel takes, and when Discord will start counting afresh."""
 
     left: int
@@ -78,7 +82,8 @@ class Pace:
         self.logins = Window(1, LOGIN_GAP_SECONDS)
         self._requests = Window(global_rate, GLOBAL_SECONDS)
         self._dials = Window(DIALS_A_SHARD, DIAL_SECONDS)
-        self._allowances: dict[int, _Allowance] = {}  # by channel, the least recently used first
+        self._allowances = Recent[_Allowance](REMEMBERED_ALLOWANCES)  # by channel
+        self._time_limits = TimeLimits()
         self._banned_until = 0.0
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_start.append(self._before_request)
@@ -103,7 +108,7 @@ class Pace:
         if not (allowance := self._allowances.get(channel)):
             return 0
         uncovered = allowance.until - time.monotonic() - allowance.left * LONGEST_GAP_SECONDS
-        return max(0, min(uncovered, LONGEST_GAP_SECONDS))
+        return min(uncovered, LONGEST_GAP_SECONDS) if uncovered > 0 else 0
 
     async def _before_request(
         self,
@@ -111,16 +116,17 @@ class Pace:
         request: SimpleNamespace,
         asked: aiohttp.TraceRequestStartParams,
     ) -> None:
-        await self._sit_out_ban()
+        if self.banned:
+            await self._sit_out_ban()
+        is_json = asked.headers.get("Content-Type") == "application/json"
         if "Upgrade" in asked.headers:
             await self._dials.enter()
         elif not _ANSWERS_AN_INTERACTION.search(asked.url.raw_path):
             await self._requests.enter()
-        await self._sit_out_ban()  # one may have begun meanwhile
+        if self.banned:  # a ban may have begun meanwhile
+            await self._sit_out_ban()
         # Only the exchange itself is timed, and not the waits that discord.py makes before and after it.
-        is_json = asked.headers.get("Content-Type") == "application/json"
-        request.timeout = asyncio.timeout(TIMEOUT_SECONDS if is_json else TRANSFER_TIMEOUT_SECONDS)
-        await request.timeout.__aenter__()
+        request.task = self._time_limits.start(TIMEOUT_SECONDS if is_json else TRANSFER_TIMEOUT_SECONDS)
 
     async def _sit_out_ban(self) -> None:
         while (left := self._banned_until - time.monotonic()) > 0:
@@ -132,24 +138,22 @@ class Pace:
         response, headers = ended.response, ended.response.headers
         if "Upgrade" not in ended.headers:
             await response.read()  # the body is kept for discord.py, and has to arrive in time too
-        timeout, request.timeout = request.timeout, None
-        await timeout.__aexit__(None, None, None)
+        self._time_limits.stop(request.task)
         if response.status == 429 and "Via" not in headers:
             self._note_ban(headers.get("Retry-After", ""))
         elif ended.method == "POST" and (send := _SEND.search(ended.url.raw_path)):
             left, seconds = headers.get("X-RateLimit-Remaining"), headers.get("X-RateLimit-Reset-After")
             if left and seconds:
-                self._note_allowance(int(send[1]), int(left), float(seconds))
+                self._allowances[int(send[1])] = _Allowance(int(left), time.monotonic() + float(seconds))
 
     async def _after_failure(
         self,
         _session: aiohttp.ClientSession,
         request: SimpleNamespace,
-        failed: aiohttp.TraceRequestExceptionParams,
+        _failed: aiohttp.TraceRequestExceptionParams,
     ) -> None:
         """Raises TimeoutError if it was the timeout that cancelled the request."""
-        if request.timeout:
-            await request.timeout.__aexit__(type(failed.exception), failed.exception, None)
+        self._time_limits.stop(request.task)
 
     def _note_ban(self, retry_after: str) -> None:
         """Cloudflare's 429 lacks the Via header that Discord's own has, and each retry prolongs it."""
@@ -157,10 +161,3 @@ class Pace:
         if not self.banned:
             log.error("Cloudflare has banned this address from Discord. Sending nothing for %d s.", seconds)
         self._banned_until = max(self._banned_until, time.monotonic() + max(seconds, 1))
-
-    def _note_allowance(self, channel: int, left: int, seconds: float) -> None:
-        now, known = time.monotonic(), self._allowances
-        known.pop(channel, None)
-        while known and known[oldest := next(iter(known))].until < now:
-            del known[oldest]
-        known[channel] = _Allowance(left, now + seconds)
