@@ -44,6 +44,13 @@ def unopened_database(request, tmp_path):
 
 
 @pytest.fixture
+async def database(unopened_database):
+    await unopened_database.open()
+    yield unopened_database
+    await unopened_database.close()
+
+
+@pytest.fixture
 async def table(unopened_database):
     """The terminal's table, on each kind of database."""
     async with terminal_table(unopened_database) as opened:

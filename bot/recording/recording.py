@@ -1,7 +1,8 @@
 """Putting a command's roll in the ledger, and telling each audience what it may know."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.core.audience import Audience, describe, knows_of, reachable, receives
 from bot.core.context import Context

@@ -3,20 +3,22 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress
 from operator import attrgetter
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import Any
 
+import msgspec
+from msgspec import field
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, select, update
 
-from bot.storage.rows import insert_packed, json_text, matching, packed, remove, value_of
+from bot.storage.packing import PackedRow, Writer, insert_packed, packed
+from bot.storage.rows import json_text, matching, remove, value_of
 from bot.storage.schema import answers, counters, rolls
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(msgspec.Struct):
     """A roll as the ledger keeps it. `number` is 0 until it is recorded."""
 
     server: int
@@ -67,7 +69,7 @@ class Entry:
         return self.expanded or self.expression
 
 
-class Answer(NamedTuple):
+class Answer(PackedRow):
     """The message that answered a chat roll."""
 
     server: int
@@ -75,28 +77,25 @@ class Answer(NamedTuple):
     message: int
 
 
-class Spot(NamedTuple):
-    """Where a roll goes in the ledger."""
-
-    server: int
-    channel: int
-
-
+# Where a roll goes in the ledger: its server and its channel.
+Spot = tuple[int, int]
 # The key in a connection's `info` for the spots of the rolls that it is recording.
 SPOTS = "spots"
 _REHEARSAL_EVENT = 2**63 - 1
 # More than the largest roll, so that where a rehearsal finds room any roll would.
 _REHEARSAL_BYTES = 128_000
 
-_COLUMNS = tuple(name for name in Entry.__slots__ if name in rolls.c and name != "dice")
-_DETAILS = tuple(name for name in Entry.__slots__ if name not in rolls.c)
+_COLUMNS = tuple(name for name in Entry.__struct_fields__ if name in rolls.c and name != "dice")
+_DETAILS = tuple(name for name in Entry.__struct_fields__ if name not in rolls.c)
 _plain_columns = attrgetter(*_COLUMNS)
 _details = attrgetter(*_DETAILS)
 
 
 def _row(entry: Entry) -> tuple[Any, ...]:
-    detail = {name: value for name, value in zip(_DETAILS, _details(entry), strict=True) if value}
-    detail |= {name: 0 for name in ("total", "replaces") if getattr(entry, name) == 0}
+    values = _details(entry)
+    detail = dict(compress(zip(_DETAILS, values, strict=True), values))
+    if entry.total == 0 or entry.replaces == 0:
+        detail |= {name: 0 for name in ("total", "replaces") if getattr(entry, name) == 0}
     return (*_plain_columns(entry), json_text(entry.dice), json_text(detail))
 
 
@@ -113,7 +112,7 @@ class _Statements:
         more = {"last": counters.c.last + count.excluded.last}
         self.count = count.on_conflict_do_update(index_elements=["server"], set_=more).returning(*counters.c)
         self.add_roll = insert_packed(dialect, rolls, (*_COLUMNS, "dice", "detail"))
-        self.add_answer = insert_packed(dialect, answers, Answer._fields).on_conflict_do_nothing()
+        self.add_answer = insert_packed(dialect, answers, Answer.__struct_fields__).on_conflict_do_nothing()
         self.known = select(rolls.c.event).where(rolls.c.event.in_(bindparam("ids", expanding=True)))
 
 
@@ -123,25 +122,27 @@ _statements = cache(_Statements)
 def give_numbers(db: Connection, entries: Sequence[Entry]) -> None:
     if not entries:
         return
-    db.info[SPOTS] = {Spot(entry.server, entry.channel) for entry in entries}
+    db.info[SPOTS] = {(entry.server, entry.channel) for entry in entries}
     # In order of server, so that two transactions never each hold a counter that the other wants.
-    needed = sorted(Counter(entry.server for entry in entries).items())
-    last: dict[int, int] = dict(db.execute(_statements(db.dialect.name).count, packed(needed)).all())
+    needed = sorted(Counter([entry.server for entry in entries]).items())
+    last: dict[int, int] = dict(
+        db.execute(_statements(db.dialect.name).count, packed(counters, needed)).all()
+    )
     for entry in reversed(entries):
         entry.number = last[entry.server]
         last[entry.server] -= 1
 
 
-def add(db: Connection, entries: Sequence[Entry]) -> None:
+def add(db: Writer, entries: Sequence[Entry]) -> None:
     if entries:
-        db.execute(_statements(db.dialect.name).add_roll, packed([_row(entry) for entry in entries]))
+        db.execute(_statements(db.dialect.name).add_roll, packed(rolls, [_row(entry) for entry in entries]))
 
 
 def rehearse(db: Connection, spots: Collection[Spot]) -> None:
     """Record made-up rolls at these spots and take them back. If this commits, real rolls can too."""
     entries = [
         Entry(server, channel, channel, _REHEARSAL_EVENT, 0, "", 0, "chat", "", "", [], position)
-        for position, (server, channel) in enumerate(spots or [Spot(0, 0)])
+        for position, (server, channel) in enumerate(spots or [(0, 0)])
     ]
     # The text is random because PostgreSQL would compress a repeated letter to nothing.
     entries[0].result = token_hex(_REHEARSAL_BYTES // 2)
@@ -160,9 +161,9 @@ def known_events(db: Connection, ids: list[int]) -> set[int]:
     return set(db.scalars(_statements(db.dialect.name).known, {"ids": ids})) if ids else set()
 
 
-def add_answers(db: Connection, rows: Sequence[Answer]) -> None:
+def add_answers(db: Writer, rows: Sequence[Answer]) -> None:
     if rows:
-        db.execute(_statements(db.dialect.name).add_answer, packed(rows))
+        db.execute(_statements(db.dialect.name).add_answer, packed(answers, rows))
 
 
 def answer_to(db: Connection, event: int) -> int | None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from typing import NamedTuple
+from operator import attrgetter
 
 from sqlalchemy import ColumnElement, Connection, delete, func, literal_column, select, text, update
 
-from bot.storage.rows import insert_packed, json_text, packed
+from bot.storage.packing import PackedRow, Writer, insert_packed, packed
+from bot.storage.rows import json_text
 from bot.storage.schema import bookmarks, owed
 
 
-class OwedRow(NamedTuple):
+class OwedRow(PackedRow):
     nonce: str
     server: int
     person: int
@@ -19,7 +20,7 @@ class OwedRow(NamedTuple):
     merged_as: str | None = None
 
 
-class Bookmark(NamedTuple):
+class Bookmark(PackedRow):
     """The newest event that was dealt with in a channel. `guild` is 0 for a DM, and decides the shard."""
 
     channel: int
@@ -33,7 +34,7 @@ class _Statements:
     """The statements that run for every roll. Building one costs more than running it, so they are kept."""
 
     def __init__(self, dialect: str) -> None:
-        self.add = insert_packed(dialect, owed, OwedRow._fields).on_conflict_do_nothing()
+        self.add = insert_packed(dialect, owed, OwedRow.__struct_fields__).on_conflict_do_nothing()
         named: ColumnElement[bool]
         if dialect == "sqlite":
             named = owed.c.nonce.in_(select(literal_column("value")).select_from(text("json_each(:nonces)")))
@@ -41,7 +42,7 @@ class _Statements:
             array = text("ARRAY(SELECT jsonb_array_elements_text(CAST(:nonces AS jsonb)))")
             named = owed.c.nonce == func.any(array)
         self.remove = delete(owed).where(named)
-        move = insert_packed(dialect, bookmarks, Bookmark._fields)
+        move = insert_packed(dialect, bookmarks, Bookmark.__struct_fields__)
         self.move = move.on_conflict_do_update(
             index_elements=["channel"],
             set_={"event": move.excluded.event, "at": move.excluded.at},
@@ -52,12 +53,12 @@ class _Statements:
 _statements = cache(_Statements)
 
 
-def add(db: Connection, rows: Sequence[OwedRow]) -> None:
+def add(db: Writer, rows: Sequence[OwedRow]) -> None:
     if rows:
-        db.execute(_statements(db.dialect.name).add, packed(rows))
+        db.execute(_statements(db.dialect.name).add, packed(owed, rows))
 
 
-def remove(db: Connection, nonces: Sequence[str]) -> None:
+def remove(db: Writer, nonces: Sequence[str]) -> None:
     if nonces:
         db.execute(_statements(db.dialect.name).remove, {"nonces": json_text(nonces)})
 
@@ -76,10 +77,11 @@ def remove_before(db: Connection, at: int) -> list[OwedRow]:
     return [OwedRow(*row) for row in db.execute(delete(owed).where(owed.c.at <= at).returning(owed)).all()]
 
 
-def move_bookmarks(db: Connection, moved: Sequence[Bookmark]) -> None:
+def move_bookmarks(db: Writer, moved: Sequence[Bookmark]) -> None:
     """A bookmark only ever moves forward."""
-    if newest := {bookmark.channel: bookmark for bookmark in sorted(moved)}:
-        db.execute(_statements(db.dialect.name).move, packed(list(newest.values())))
+    in_order = sorted(moved, key=attrgetter("channel", "event"))
+    if newest := {bookmark.channel: bookmark for bookmark in in_order}:
+        db.execute(_statements(db.dialect.name).move, packed(bookmarks, list(newest.values())))
 
 
 def bookmarks_since(db: Connection, at: int) -> list[Bookmark]:

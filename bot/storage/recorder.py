@@ -1,13 +1,14 @@
 """Commits chat rolls in groups. Those that arrive during one commit share the next."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress
-from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
@@ -17,15 +18,23 @@ from bot.storage.database import Database, Work
 from bot.storage.errors import BusyError, StorageError
 from bot.storage.ledger import Answer, Entry
 from bot.storage.outbox import Bookmark, OwedRow
+from bot.storage.packing import together
 
 MOST_IN_A_COMMIT = 500
 # A larger crowd is halved, so that the first half's replies go out while the second half is written.
 CROWD = 100
+# A commit costs about as much as this many of its rolls. A busy bot waits for so many, though not for long.
+WORTH_A_COMMIT = 25
+GATHER_SECONDS = 0.05
+# The bot is busy if one round of its event loop takes this much processor time.
+BUSY_ROUND_SECONDS = 0.0005
 # Nobody waits for a note, and a statement costs as much as ten rows in it, so notes gather for this long.
 NOTE_WAIT_SECONDS = 0.05
+# They gather for longer while each wait brings this many, which is more than Discord's usual rate allows.
+FLOOD_OF_NOTES = 30
 
 
-class _Message(NamedTuple):
+class _Message(msgspec.Struct):
     """One message's rolls, the reply to store once they are numbered, and the future that is awaited."""
 
     entries: list[Entry]
@@ -33,7 +42,7 @@ class _Message(NamedTuple):
     done: asyncio.Future[bool]
 
 
-class _Sent(NamedTuple):
+class _Sent(msgspec.Struct):
     server: int
     nonce: str
 
@@ -62,11 +71,12 @@ class _Group:
         new = list(compress(self.messages, fresh))
         entries = [entry for message in new for entry in message.entries]
         ledger.give_numbers(db, entries)
-        ledger.add(db, entries)
-        outbox.add(db, [message.owed() for message in new if message.owed])
-        ledger.add_answers(db, [note for note in self.notes if isinstance(note, Answer)])
-        outbox.remove(db, [note.nonce for note in self.notes if isinstance(note, _Sent)])
-        outbox.move_bookmarks(db, [note for note in self.notes if isinstance(note, Bookmark)])
+        with together(db) as writer:
+            ledger.add(writer, entries)
+            outbox.add(writer, [message.owed() for message in new if message.owed])
+            ledger.add_answers(writer, [note for note in self.notes if isinstance(note, Answer)])
+            outbox.remove(writer, [note.nonce for note in self.notes if isinstance(note, _Sent)])
+            outbox.move_bookmarks(writer, [note for note in self.notes if isinstance(note, Bookmark)])
         return fresh
 
     async def commit(
@@ -125,8 +135,19 @@ class Recorder:
 
     def _note(self, note: _Note) -> None:
         if not self._notes:
-            self._timer = asyncio.get_running_loop().call_later(NOTE_WAIT_SECONDS, self._hurry)
+            self._wait_for_notes()
         self._notes.append(note)
+
+    def _wait_for_notes(self) -> None:
+        before = len(self._notes)
+
+        def after_waiting() -> None:
+            if before + FLOOD_OF_NOTES <= len(self._notes) < MOST_IN_A_COMMIT:
+                self._wait_for_notes()
+            else:
+                self._hurry()
+
+        self._timer = asyncio.get_running_loop().call_later(NOTE_WAIT_SECONDS, after_waiting)
 
     async def flush(self) -> None:
         """Wait for all that has been handed in so far."""
@@ -163,11 +184,13 @@ class Recorder:
             self._draining = None
 
     async def _let_crowd_gather(self) -> None:
-        """Wait while each round of the event loop brings more rolls. An idle bot loses no time here."""
-        before = 0
-        while before < len(self._messages) < CROWD // 2:
-            before = len(self._messages)
+        """Wait for more rolls while the event loop has other work. An idle bot loses no time here."""
+        deadline = time.monotonic() + GATHER_SECONDS
+        while len(self._messages) < WORTH_A_COMMIT and time.monotonic() < deadline:
+            before, started = len(self._messages), time.thread_time()
             await asyncio.sleep(0)
+            if len(self._messages) == before and time.thread_time() - started < BUSY_ROUND_SECONDS:
+                return
 
     async def _commit_together(self, group: _Group) -> None:
         try:

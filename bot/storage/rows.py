@@ -1,6 +1,6 @@
 """The few statements that every query module needs, spelled once for both databases."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,12 +9,8 @@ from sqlalchemy import (
     Connection,
     Table,
     and_,
-    cast,
     delete,
-    literal_column,
     select,
-    text,
-    true,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
@@ -25,28 +21,8 @@ def upsert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
-def insert_packed(dialect: str, table: Table, names: Sequence[str]) -> postgresql.Insert | sqlite.Insert:
-    """An INSERT of these columns, whose rows are the one parameter that `packed` makes.
-
-    It is for what every roll stores: binding each value by itself would cost more than the roll did.
-    """
-    values: list[ColumnElement[Any]]
-    if dialect == "sqlite":
-        source = text("json_each(:rows)")
-        values = [literal_column(f"json_extract(value, '$[{at}]')") for at in range(len(names))]
-    else:
-        source = text("jsonb_array_elements(CAST(:rows AS jsonb))")
-        values = [cast(literal_column(f"value->>{at}"), table.c[name].type) for at, name in enumerate(names)]
-    # Without a WHERE, SQLite would take a following ON CONFLICT for part of a join.
-    return upsert(dialect, table).from_select(names, select(*values).select_from(source).where(true()))
-
-
 def json_text(value: Any) -> str:
     return msgspec.json.encode(value).decode()
-
-
-def packed(rows: Sequence[Sequence[Any]]) -> dict[str, str]:
-    return {"rows": json_text(rows)}
 
 
 def matching(table: Table, **values: Any) -> ColumnElement[bool]:

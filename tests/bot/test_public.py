@@ -1,10 +1,10 @@
 """What the first release offered to players, hosts and scripts is still offered. `public.json` lists it."""
 
 import json
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from msgspec.structs import fields
 
 from bot.assistant.catalogue import actions, commands
 from bot.cli import main

@@ -1,8 +1,9 @@
 """`/oracle`: yes or no, on a d100."""
 
 import re
-from dataclasses import replace
 from typing import Annotated, Literal
+
+from msgspec.structs import replace
 
 from bot.core.commands import Access, Option, command
 from bot.core.context import Context

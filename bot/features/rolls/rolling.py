@@ -1,8 +1,9 @@
 """`/roll`, `/physical`, and the buttons under a roll."""
 
 import re
-from dataclasses import replace
 from typing import Annotated
+
+from msgspec.structs import replace
 
 import dice_core
 from bot.core.audience import Audience

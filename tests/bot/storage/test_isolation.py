@@ -32,13 +32,6 @@ class Slow:
 
 
 @pytest.fixture
-async def database(unopened_database):
-    await unopened_database.open()
-    yield unopened_database
-    await unopened_database.close()
-
-
-@pytest.fixture
 def slow(database):
     work = Slow()
     yield work
