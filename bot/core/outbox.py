@@ -5,13 +5,14 @@ prints at once, so it doesn't.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
 from bot.core.context import Services
+from bot.core.lending import Lent
 from bot.core.replies import Reply, To
 from bot.core.requests import Person, Request
 from bot.storage import ledger, outbox
@@ -28,7 +29,7 @@ STALE_SECONDS = 600
 IN_USE_SECONDS = 6 * 3_600
 
 
-class Route(NamedTuple):
+class Route(msgspec.Struct, frozen=True, array_like=True):
     """How a request came, which is how its replies go back."""
 
     guild: int = 0  # the Discord server, if any
@@ -73,14 +74,9 @@ class Outbox:
         # Replies that had no way to their caller, by person and channel. Their text is only in the database.
         self._held: dict[tuple[int, int], set[str]] = {}
 
-    @contextmanager
-    def owing(self, event: int, route: Route) -> Iterator[None]:
-        """Have the replies stored of a request that is carried out in this block."""
-        self._routes[event] = route
-        try:
-            yield
-        finally:
-            self._routes.pop(event, None)
+    def owing(self, event: int, route: Route) -> Lent[int, Route]:
+        """Have the replies stored of a request that is carried out in this `with` block."""
+        return Lent(self._routes, event, route)
 
     def store(self, db: Connection, request: Request, replies: Sequence[Reply]) -> None:
         """Store a handler's replies in its own transaction. A form can only be opened at once."""

@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import discord
@@ -11,6 +11,7 @@ from discord import app_commands
 
 from bot.assistant.assistant import BUG, Assistant
 from bot.core.commands import Command, workers_turn
+from bot.core.lending import Lent
 from bot.core.outbox import Route, nonce_of
 from bot.core.paging import MORE
 from bot.core.replies import DIE, Refusal, Reply, To, private
@@ -118,15 +119,10 @@ class Gnoll(discord.Client):
         self._seen[event] = None
         return True
 
-    @contextmanager
-    def _handling(self, event: object) -> Iterator[None]:
+    def _handling(self, event: object) -> Lent[object, asyncio.Task[Any]]:
         task = asyncio.current_task()
         assert task
-        self._in_flight[event] = task
-        try:
-            yield
-        finally:
-            self._in_flight.pop(event, None)
+        return Lent(self._in_flight, event, task)
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():

@@ -1,13 +1,14 @@
 """The one way in to sending: takes the features' replies, and gets each one to its audience."""
 
 import asyncio
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 import discord
 
 from bot.assistant.assistant import Assistant
+from bot.core.lending import Lent
 from bot.core.outbox import STALE_SECONDS, by_nonce, nonce_of
 from bot.core.replies import Placing, Reply, To, private, public
 from bot.core.requests import Person, Request
@@ -46,16 +47,11 @@ class Deliverer:
         self.channels = Channels(wire, assistant.outbox)
         self.boards = Boards(wire, self.channels, assistant)
 
-    @contextmanager
-    def until_stale(self) -> Iterator[None]:
-        """Let `give_up_stale` cancel this task. A timer for each reply would cost more."""
+    def until_stale(self) -> Lent[asyncio.Task[Any], float]:
+        """Let `give_up_stale` cancel this task in a `with` block. A timer for each reply would cost more."""
         task = asyncio.current_task()
         assert task
-        self._sending.setdefault(task, self._clock())
-        try:
-            yield
-        finally:
-            self._sending.pop(task, None)
+        return Lent(self._sending, task, self._clock())
 
     def give_up_stale(self) -> int:
         """Cancel the deliveries that have waited too long, as they might in a ban, and count them."""

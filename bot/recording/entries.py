@@ -27,8 +27,8 @@ _SUBTOTALS = re.compile(r" = [-+*/\\×÷()\d ]+\Z")
 
 
 def make_entry(request: Request, character: str, at: int, roll: Roll, origin: str, **more: Any) -> Entry:
-    person, place, expanded = request.person, request.place, roll.plan.expanded
-    dice, comment, label = _throws(roll), _comment(roll), more.pop("label", "")
+    (event, person, place), plan = request, roll.plan
+    dice, comment, label = _throws(roll), plan.comment and _comment(plan.comment), more.pop("label", "")
     # Only for a command does the label come from the roller. Any other is the bot's, and says enough.
     if label and (origin != "command" or comment.casefold() in label.casefold()):
         comment = ""
@@ -36,14 +36,14 @@ def make_entry(request: Request, character: str, at: int, roll: Roll, origin: st
         server=place.server,
         channel=place.channel,
         home=place.home,
-        event=request.event,
+        event=event,
         person=person.id,
         name=one_line(f"{character} ({person.name})" if character else person.name),
         at=at,
         origin=origin,
-        expression=one_line(roll.expression),
-        expanded="" if expanded == roll.expression else one_line(expanded),
-        label=": ".join(filter(None, [label, comment])),
+        expression=one_line(plan.text),
+        expanded="" if plan.expanded == plan.text else one_line(plan.expanded),
+        label=f"{label}: {comment}" if label and comment else label or comment,
         comment=comment,
         result=str(roll),
         total=roll.total,
@@ -59,24 +59,26 @@ def make_entry(request: Request, character: str, at: int, roll: Roll, origin: st
     )
 
 
-def _comment(roll: Roll) -> str:
+def _comment(words: str) -> str:
     """What the roll's own words say that it is for, such as "stealth" in "d20+3 for stealth"."""
-    comment = roll.plan.comment
-    text = comment[len("for ") :] if comment.lower().startswith("for ") else comment
-    return text and shortened(one_line(text), LONGEST_LABEL)
+    text = words[len("for ") :] if words.lower().startswith("for ") else words
+    return shortened(one_line(text), LONGEST_LABEL)
 
 
 def _natural(roll: Roll, dice: list[list[Any]]) -> int:
     # The throws are looked at first, as that rules out most rolls at less cost than finding the kept die.
-    if any(die == "d20" and (20 in faces or 1 in faces) for die, faces in dice):
-        return next((face for face in _REACTIONS if face == roll.natural), 0)
+    for die, faces in dice:
+        if die == "d20" and (20 in faces or 1 in faces):
+            return next((face for face in _REACTIONS if face == roll.natural), 0)
     return 0
 
 
 def _notes(roll: Roll) -> list[str]:
     # Few rolls have a mark, and looking for `cs` and `cf` in the text costs less than looking in the dice.
-    marked = any("cs" in line.text or "cf" in line.text for line in roll.plan.lines)
-    return [*(roll.marks if marked else ()), *roll.plan.notes]
+    for line in roll.plan.lines:
+        if "cs" in line.text or "cf" in line.text:
+            return [*roll.marks, *roll.plan.notes]
+    return list(roll.plan.notes)
 
 
 def _throws(roll: Roll) -> list[list[Any]]:
@@ -123,8 +125,10 @@ def note_lines(entry: Entry) -> list[str]:
 
 def reactions(rolled: Iterable[Entry]) -> tuple[str, ...]:
     """✨ for a natural 20 and 💀 for a natural 1. A reaction would give away a hidden or spoilered roll."""
-    open_ones = (e for e in rolled if e.natural and e.visibility == "public" and not e.spoiler)
-    return tuple(dict.fromkeys(_REACTIONS[entry.natural] for entry in open_ones))
+    earned = [
+        _REACTIONS[e.natural] for e in rolled if e.natural and e.visibility == "public" and not e.spoiler
+    ]
+    return tuple(dict.fromkeys(earned))
 
 
 def purpose(entry: Entry) -> str:

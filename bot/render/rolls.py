@@ -55,6 +55,7 @@ def _result(step: Step, roll: Roll) -> str:
 def telling_reading(roll: Roll) -> str:
     """The roll in words, or "" if they say no more than the expression, as for `d20+5`."""
     lines = roll.plan.lines
-    if not any(line.telling for line in lines):
-        return ""
-    return shortened("; ".join(dict.fromkeys(line.reading for line in lines)), LONGEST_READING)
+    for line in lines:
+        if line.telling:
+            return shortened("; ".join(dict.fromkeys(one.reading for one in lines)), LONGEST_READING)
+    return ""

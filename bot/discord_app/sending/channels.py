@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import discord
+import msgspec
 
 from bot.core.outbox import Outbox
 from bot.core.replies import Reply
@@ -37,7 +38,7 @@ class Outgoing(NamedTuple):
     may_merge: bool = True
 
 
-class Posted(NamedTuple):
+class Posted(msgspec.Struct, frozen=True):
     message: int
     is_merged: bool = False
 
@@ -123,14 +124,13 @@ class Channels:
             self._wire.metrics.count("failed_sends")
             return NOT_ALLOWED
         reply = self._wire.finished(outgoing.reply, allowed.attach_files)
-        target = self._wire.client.get_partial_messageable(channel.id)
         arguments: dict[str, Any] = {"nonce": outgoing.nonce}
         if outgoing.answers and allowed.read_message_history:
             arguments["reference"] = discord.MessageReference(
                 message_id=outgoing.answers[0], channel_id=channel.id, fail_if_not_exists=False
             )
-        sent = await self._wire.attempt(
-            lambda: target.send(**for_sending(reply), **arguments),
+        sent: discord.Message | Failure = await self._wire.attempt(
+            lambda: channel.send(**for_sending(reply), **arguments),
             True,
             (*DMS_CLOSED, NEEDS_READ_HISTORY),
             pauses,

@@ -1,6 +1,6 @@
 """The words of the bot's answers in chat."""
 
-from typing import NamedTuple
+import msgspec
 
 from bot.core.replies import LONGEST_MESSAGE, Reply, To, public
 from bot.recording import entries
@@ -16,33 +16,34 @@ SHORT_HELP = public(
 )
 
 
-class Answer(NamedTuple):
+class Answer(msgspec.Struct, frozen=True):
     reply: Reply
     has_rolls: bool  # False if the reply holds only errors
 
 
 def answer(found: list[Found], results: list[Entry | str], style: str, name_roller: bool) -> Answer:
     """One reply for all of a message's rolls. A result is an entry, or the error that took its place."""
-    lines = []
+    lines, rolled = [], []
     for (candidate, _), result in zip(found, results, strict=True):
         if isinstance(result, str):
             lines.append(result)
-        elif style == "detailed":
+            continue
+        rolled.append(result)
+        if style == "detailed":
             lines.append(entries.detailed(result, LONGEST_MESSAGE // len(results) - 1))
         else:
             text = entries.attributed(result) if name_roller else entries.bare(result, candidate.partial)
             lines.append(text if result.number else f"{text} ({entries.UNRECORDED})")
-    rolled = [result for result in results if isinstance(result, Entry)]
-    if style != "detailed":
-        lines += dict.fromkeys(note for entry in rolled for note in entries.note_lines(entry))
+    notes: dict[str, None] = {}
     buttons = []
     for entry in rolled:
-        for button in follow_up_buttons(entry):
+        if entry.notes and style != "detailed":
+            notes |= dict.fromkeys(entries.note_lines(entry))
+        for button in follow_up_buttons(entry) if entry.follow_ups else ():
             which = f" (roll {entry.position + 1})" if len(rolled) > 1 else ""
             buttons.append(button._replace(label=button.label + which))
-    reply = Reply(
-        To.TABLE, "\n".join(lines), tuple(buttons[:MOST_BUTTONS]), reactions=entries.reactions(rolled)
-    )
+    text = "\n".join([*lines, *notes])
+    reply = Reply(To.TABLE, text, tuple(buttons[:MOST_BUTTONS]), reactions=entries.reactions(rolled))
     return Answer(reply, bool(rolled))
 
 

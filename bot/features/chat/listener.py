@@ -22,12 +22,14 @@ from bot.storage.errors import StorageError
 from bot.storage.ledger import Entry
 from bot.storage.setup import WHOLE_SERVER, Setup
 from dice_core import Budget, DiceError, UnknownNameError, roll, scan
-from dice_core.scan import Candidate, Found
+from dice_core.scan import Candidate, Found, Narration
 
 # With no settings to read, the bot keeps to the rolls that were surely meant.
 _UNKNOWN_SETUP = Setup({(WHOLE_SERVER, "listen"): "quoted"})
 _NO_NAMES = Names({}, {})
 _PROSE = ("narrated", "offered", "mentioned")
+# These kinds of dice are heard alike from a GM and from a player.
+_FROM_ANYONE = frozenset({"quoted", "quoted alone", "addressed"})
 
 
 class Listener:
@@ -41,9 +43,14 @@ class Listener:
         setup = await self._services.setups.get(request.place.server) or _UNKNOWN_SETUP
         if setting(setup, request.place, "listen") == "off":
             return None
-        narration = narrators.usual_narration(setup, request)
-        unheard = _PROSE if narration == "ignore" else ("mentioned",)
-        candidates = [candidate for candidate in candidates if candidate.kind not in unheard]
+        narration: Narration = "ignore"
+        gm = False
+        if not _FROM_ANYONE.issuperset([candidate.kind for candidate in candidates]):
+            narration = narrators.usual_narration(setup, request)
+            # In a DM there is nobody to ask for a roll, so "roll d20" is never a request.
+            gm = request.place.kind == "server" and gms_of(setup, request.place).includes(request.person)
+            unheard = _PROSE if narration == "ignore" else ("mentioned",)
+            candidates = [candidate for candidate in candidates if candidate.kind not in unheard]
         if not candidates:
             return None
         if self._flood and (verdict := self._flood.check(request.person.id)) != "go":
@@ -55,15 +62,15 @@ class Listener:
 
         names = await self._names(request, setup, candidates)
         macros, games, _ = names or _NO_NAMES
-        # In a DM there is nobody to ask for a roll, so "roll d20" is never a request.
-        gm = request.place.kind == "server" and gms_of(setup, request.place).includes(request.person)
         found, offer = scan.hear(
             _with_checks(candidates, names), gm=gm, narration=narration, macros=macros, games=games
         )
         if not found:
             return public("")._replace(offers=True) if offer else None
         answer = await self._answer(request, setup, found, names)
-        return answer and (answer.reply._replace(offers=True) if offer else answer.reply)
+        if answer is None:
+            return None
+        return answer.reply._replace(offers=True) if offer else answer.reply
 
     async def tap(self, request: Request, candidates: list[Candidate]) -> Answer | None:
         """Roll a message's dice for the person who tapped 🎲 on it."""
@@ -125,8 +132,9 @@ class Listener:
                     f"||{entries.cant_roll(error)}||" if candidate.spoiler else entries.cant_roll(error)
                 )
                 continue
-            more = {"position": position, "spoiler": candidate.spoiler}
-            results.append(entries.make_entry(request, character, now, rolled, "chat", **more))
+            entry = entries.make_entry(request, character, now, rolled, "chat")
+            entry.position, entry.spoiler = position, candidate.spoiler
+            results.append(entry)
         return results
 
     def note_answer(self, request: Request, message: int) -> None:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from bot.core.commands import Phrase
 from bot.core.requests import Place, Request
@@ -21,7 +22,7 @@ _MAY_BE_PREFIXED = re.compile(
 )
 
 
-class Said(NamedTuple):
+class Said(msgspec.Struct, frozen=True):
     """A message that may need an answer."""
 
     text: str
@@ -47,8 +48,10 @@ def read_message(text: str, mentions: Iterable[str], phrases: Sequence[Phrase]) 
         if text[: len(mention)].casefold() == mention.casefold():
             return Said(text, _addressed(text[len(mention) :]))
     dice, prefixed = find_dice(text), bool(_MAY_BE_PREFIXED.match(text))
-    phrased = any(phrase.shape.search(text) for phrase in phrases)
-    return Said(text, dice, prefixed, phrased) if dice or prefixed or phrased else None
+    for phrase in phrases:
+        if phrase.shape.search(text):
+            return Said(text, dice, prefixed, may_be_a_phrase=True)
+    return Said(text, dice, prefixed) if dice or prefixed else None
 
 
 def _addressed(text: str) -> list[Candidate]:
