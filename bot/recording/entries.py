@@ -28,7 +28,8 @@ _SUBTOTALS = re.compile(r" = [-+*/\\×÷()\d ]+\Z")
 
 def make_entry(request: Request, character: str, at: int, roll: Roll, origin: str, **more: Any) -> Entry:
     (event, person, place), plan = request, roll.plan
-    dice, comment, label = _throws(roll), plan.comment and _comment(plan.comment), more.pop("label", "")
+    dice, label = _throws(roll), more.pop("label", "")
+    comment = plan.label and shortened(one_line(plan.label), LONGEST_LABEL)
     # Only for a command does the label come from the roller. Any other is the bot's, and says enough.
     if label and (origin != "command" or comment.casefold() in label.casefold()):
         comment = ""
@@ -57,12 +58,6 @@ def make_entry(request: Request, character: str, at: int, roll: Roll, origin: st
         follow_ups=[list(follow_up) for follow_up in roll.follow_ups],
         **more,
     )
-
-
-def _comment(words: str) -> str:
-    """What the roll's own words say that it is for, such as "stealth" in "d20+3 for stealth"."""
-    text = words[len("for ") :] if words.lower().startswith("for ") else words
-    return shortened(one_line(text), LONGEST_LABEL)
 
 
 def _natural(roll: Roll, dice: list[list[Any]]) -> int:

@@ -55,6 +55,11 @@ class Plan:
         return self.program.shorthand
 
     @cached_property
+    def label(self) -> str:
+        """What the roll is for, such as "stealth" in "d20+3 for stealth". It is often empty."""
+        return self.comment[len("for ") :] if self.comment.lower().startswith("for ") else self.comment
+
+    @cached_property
     def notes(self) -> tuple[str, ...]:
         """A short sentence for each spelling that another tool or a rulebook reads differently."""
         return notes_on(self.program)

@@ -27,12 +27,6 @@ class Found(NamedTuple):
     candidate: Candidate
     plan: Plan | DiceError
 
-    @property
-    def label(self) -> str:
-        """What the roll is for, such as "stealth" in "I roll d20+3 for stealth". It is often empty."""
-        comment = "" if isinstance(self.plan, DiceError) else self.plan.comment
-        return comment[len("for ") :] if comment.lower().startswith("for ") else comment
-
 
 def scan(
     message: str,

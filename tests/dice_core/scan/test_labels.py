@@ -70,7 +70,7 @@ PROSE = [
 def test_a_player_rolls_with_a_label(message, roll, label):
     found = scan(message, macros=MACROS)
     assert notation(found) == [roll]
-    assert found[0].label == label
+    assert found[0].plan.label == label
 
 
 @pytest.mark.parametrize("message", PROSE)
@@ -81,7 +81,7 @@ def test_a_players_prose_gets_neither_roll_nor_offer(message):
 def test_each_line_may_have_a_label():
     found = scan("d20+5 attack\n2d6 damage")
     assert notation(found) == ["d20+5", "2d6"]
-    assert [one.label for one in found] == ["attack", "damage"]
+    assert [one.plan.label for one in found] == ["attack", "damage"]
 
 
 @pytest.mark.parametrize("message", ["“$swrod”", "“@stelth adv”"])
