@@ -15,6 +15,7 @@ from bot.core.settings import setting
 from bot.features.chat import answers, narrators
 from bot.features.chat.answers import Answer
 from bot.features.chat.messages import ASKS_FOR_HELP
+from bot.hosting.logs import log_bug
 from bot.recording import entries
 from bot.storage import ledger
 from bot.storage.database import Connection
@@ -106,7 +107,9 @@ class Listener:
         try:
             if rolled and not await self._outbox.record(request, rolled, reply_to_store):
                 return None
-        except StorageError:
+        except Exception as error:
+            if not isinstance(error, StorageError):
+                log_bug("recording a chat roll", error)
             return word()  # the entries are unnumbered, and the reply says so
         return stored or word()
 

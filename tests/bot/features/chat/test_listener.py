@@ -94,3 +94,9 @@ def test_a_flood_is_slowed_and_told_once():
     clock.now += 1
     assert [guard.check(1) for _ in range(3)] == ["go", "go", "ignore"]
     assert TOO_FAST.endswith("only 2 of yours a second.")
+
+
+async def test_a_roll_whose_recording_meets_a_bug_is_still_answered(table, monkeypatch, caplog):
+    monkeypatch.setattr("bot.storage.ledger.add", None)
+    assert await table("d6", 2) == ["2 (not recorded: the database is unavailable)"]
+    assert "Unexpected TypeError while recording a chat roll" in caplog.text
