@@ -2,8 +2,9 @@
 
 import math
 
+from bot.content.limits import LONGEST_NAME
 from bot.content.sheets.amounts import FLAT, Amount, flat
-from bot.content.sheets.names import LONGEST_NAME, one_line
+from bot.content.sheets.names import one_line
 from bot.content.sheets.sheet import Attack
 from bot.content.sheets.unknown import UnknownError
 

@@ -2,8 +2,9 @@
 
 import re
 
+from bot.content.limits import LONGEST_NAME
+
 LONGEST_KEY = 32
-LONGEST_NAME = 40
 # Emoji and Persian words need these, though they print nothing.
 _JOINERS = "\u200c\u200d"
 _LONGEST_READ = 1_000

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 
+from bot.content.limits import LONGEST_NAME
 from bot.core.counters import MOST_COUNTERS, Counter
 from bot.core.replies import Refusal
 from bot.render.markdown import one_line
 from dice_core.errors import quote
 from dice_core.syntax.grammar import NAME
 
-LONGEST_NAME = 40
 LONGEST_MACRO_NAME = 32
 LONGEST_MACRO = 500
 MOST_MACROS = 500

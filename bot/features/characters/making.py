@@ -4,13 +4,14 @@ import re
 from functools import partial
 from typing import Annotated, Literal
 
+from bot.content.limits import LONGEST_NAME
 from bot.content.sheets import SYSTEMS, Sheet, read_sheet, start_sheet
 from bot.core.commands import Later, Option, after_reading, command
 from bot.core.context import Context
 from bot.core.counters import counter_title
 from bot.core.names.characters import Character, Weapon
 from bot.core.names.lookup import names_with
-from bot.core.names.spelling import LONGEST_MACRO, LONGEST_NAME, checked_macros, checked_name, macro_name
+from bot.core.names.spelling import LONGEST_MACRO, checked_macros, checked_name, macro_name
 from bot.core.names.trials import Checker
 from bot.core.paging import command_key
 from bot.core.replies import Field, Form, Refusal, Reply, To, private

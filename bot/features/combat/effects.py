@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
+from bot.content.limits import LONGEST_NAME
 from bot.core.commands import Option, command, completer
 from bot.core.context import Context
-from bot.core.names.spelling import LONGEST_NAME
 from bot.core.options import containing
 from bot.core.replies import Refusal, Reply
 from bot.core.rights import anyone

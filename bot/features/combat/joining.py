@@ -4,11 +4,11 @@ import re
 from typing import Annotated
 
 from bot.content.bestiaries import Monster
+from bot.content.limits import LONGEST_NAME
 from bot.core.commands import Option, command
 from bot.core.context import Context
 from bot.core.counters import HIT_POINTS, LARGEST_COUNT, Counter
 from bot.core.names.checks import DEFAULT_SYSTEM, number_of, read_check, system_of, with_edge
-from bot.core.names.spelling import LONGEST_NAME
 from bot.core.options import complete_dice
 from bot.core.replies import Refusal, Reply, private, public
 from bot.core.rights import Values, anyone, gms
