@@ -133,6 +133,24 @@ async def test_processes_with_different_shards_share_a_new_database(any_host):
     assert len(await recorded(host, *channels)) == 2
 
 
+async def test_one_process_serves_two_shards_and_catches_up_on_both(host):
+    discord = host.discord
+    host.settings["GNOLL_SHARD_COUNT"] = "2"
+    channels = [discord.add_server(shard=shard, shards=2).channels[0] for shard in (0, 1)]
+    first = await host.start()
+    await first.logged("on 2 servers")
+    assert [await discord.ask(channel, "d1+6") for channel in channels] == ["7", "7"]
+    assert (await first.stop()).code == 0
+
+    missed = [discord.say(channel, "d1+8") for channel in channels]
+    second = await host.start()
+    for message in missed:
+        await message.post()
+    code, log = await second.stop()
+    assert (code, complaints(log), complaints(first.log)) == (0, [], [])
+    assert [[post.text for post in channel.posts] for channel in channels] == [["7", "9"], ["7", "9"]]
+
+
 async def test_a_start_waits_for_whoever_is_creating_the_sqlite_file(host):
     host.data_dir.mkdir()
     with closing(sqlite3.connect(host.data_dir / "gnoll.db", isolation_level=None)) as other:
