@@ -30,8 +30,9 @@ def expressions(found: list[Found]) -> set[str]:
 
 def is_only_dice(found: list[Found], text: str) -> bool:
     """Whether the turn is nothing but a roll, with no label or other word around it."""
-    [first, *_] = found
-    return first.candidate.kind == "alone" and not first.label and text.startswith(first.candidate.text)
+    [(candidate, planned), *_] = found
+    has_label = isinstance(planned, Plan) and planned.label
+    return candidate.kind == "alone" and not has_label and text.startswith(candidate.text)
 
 
 def outcome(turn: dict[str, Any]) -> str:
