@@ -9,7 +9,7 @@ Value = TypeVar("Value")
 class Lent(Generic[Key, Value]):
     """Blocks with one key may be nested, and then the outermost decides the value and removes it.
 
-    Every roll enters three of these, and one made with `contextlib` would take three times as long.
+    Every roll enters three of these, and one made with `contextlib` would take longer.
     """
 
     __slots__ = ("_is_outermost", "_kept", "_key", "_value")

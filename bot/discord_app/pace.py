@@ -118,7 +118,6 @@ class Pace:
     ) -> None:
         if self.banned:
             await self._sit_out_ban()
-        is_json = asked.headers.get("Content-Type") == "application/json"
         if "Upgrade" in asked.headers:
             await self._dials.enter()
         elif not _ANSWERS_AN_INTERACTION.search(asked.url.raw_path):
@@ -126,6 +125,7 @@ class Pace:
         if self.banned:  # a ban may have begun meanwhile
             await self._sit_out_ban()
         # Only the exchange itself is timed, and not the waits that discord.py makes before and after it.
+        is_json = asked.headers.get("Content-Type") == "application/json"
         request.task = self._time_limits.start(TIMEOUT_SECONDS if is_json else TRANSFER_TIMEOUT_SECONDS)
 
     async def _sit_out_ban(self) -> None:
