@@ -1,9 +1,11 @@
 """Fixtures for the whole suite, which refuses any host but loopback."""
 
+import gc
 import os
 
 import pytest
 
+from bot.discord_app.running import OBJECTS_BETWEEN_COLLECTIONS
 from bot.storage.database import Database
 from tests.support import loopback_only
 from tests.support.discord_table import discord_table
@@ -17,6 +19,12 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 def pytest_configure():
     loopback_only.install()
+
+
+def pytest_collection_finish():
+    """Spare the collector from walking the libraries and the tests again and again, as the bot does."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @pytest.fixture(autouse=True)
